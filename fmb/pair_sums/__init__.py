@@ -22,8 +22,14 @@ def check_size(runs: int, arms: int, horizon: int, distinct: float) -> None:
         )
 
 
-def start(runs: int, arms: int, horizon: int, distinct: float, beta: float) -> PairSums:
-    """Empty sums for arms that each pay at most `distinct` different rewards."""
+def start(
+    runs: int, arms: int, horizon: int, distinct: float, beta: float, greedy: bool = False
+) -> PairSums:
+    """Empty sums for arms that each pay at most `distinct` different rewards.
+
+    `greedy` says that runs will seldom change arm, which makes trees cheaper to keep.
+    """
     if distinct <= _FEW:
         return ByCounts(runs, arms, int(min(distinct, horizon)), beta)
-    return MomentTrees(runs, arms, beta, horizon)
+    # A reward that repeats takes less room in a tree than waiting outside it.
+    return MomentTrees(runs, arms, beta, horizon, horizon if greedy and distinct >= horizon else 1)

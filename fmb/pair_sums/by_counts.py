@@ -22,9 +22,12 @@ class ByCounts(PairSums):
         self.values = np.zeros((runs, arms, distinct))
         self.repeats = np.zeros((runs, arms, distinct))
         self.sizes = np.zeros((runs, arms), np.int64)
+        self._only_zeros_and_ones = np.array([distinct == 2])
 
     def form(self, plays: int) -> Form:
-        return _Counts(self.ledger, self.values, self.repeats, self.sizes)
+        return _Counts(
+            self.ledger, self.values, self.repeats, self.sizes, self._only_zeros_and_ones
+        )
 
 
 class _Counts(NamedTuple):
@@ -32,12 +35,18 @@ class _Counts(NamedTuple):
     values: Floats
     repeats: Floats
     sizes: Ints
+    only_zeros_and_ones: np.ndarray
 
     def add(self, arms: Ints, rewards: Floats) -> None:
         table, counts, lows, highs, totals, duels, parts = self.ledger
         open_duels(arms, rewards, table.beta, lows, highs, totals, duels, parts)
         _tabulate(arms, duels, self.values, self.repeats, self.sizes)
-        _sum_pairs(arms, duels, table, self.values, self.repeats, self.sizes)
+        for reward in rewards:
+            self.only_zeros_and_ones[0] &= (reward == 0) | (reward == 1)
+        if self.only_zeros_and_ones[0]:
+            _count_pairs(arms, duels, self.values, self.repeats)
+        else:
+            _sum_pairs(arms, duels, table, self.values, self.repeats, self.sizes)
         close_duels(arms, duels, counts, totals, parts)
 
 
@@ -52,6 +61,20 @@ def _tabulate(arms: Ints, duels: Records, values: Floats, repeats: Floats, sizes
         values[run, arm, slot] = reward
         repeats[run, arm, slot] += 1
         sizes[run, arm] = max(sizes[run, arm], slot + 1)
+
+
+@compiled
+def _count_pairs(arms: Ints, duels: Records, values: Floats, repeats: Floats) -> None:
+    """On rewards of 0 and 1 every margin is 0 or 1, and is its own power."""
+    for run in range(len(arms)):
+        for other in range(duels.shape[1]):
+            duel, wins, losses = duels[run, other], 0.0, 0.0
+            for slot in range(2):
+                difference = duel.reward - values[run, other, slot]
+                wins += repeats[run, other, slot] * max(difference, 0.0)
+                losses += repeats[run, other, slot] * max(-difference, 0.0)
+            duel.wins, duel.losses = wins, losses
+        duels[run, arms[run]].wins = duels[run, arms[run]].losses = 0.0
 
 
 @compiled_with(fastmath={"contract"})

@@ -55,5 +55,5 @@ def _log_sums(trees: _Trees, arm: Ints, reward: float, logs: Floats) -> None:
 def _plant(trees: _Trees, arm: Ints, reward: float) -> None:
     lows, highs, duels = trees.ledger.lows[0], trees.ledger.highs[0], trees.duels_by_tree
     lows[arm[0]], highs[arm[0]] = min(lows[arm[0]], reward), max(highs[arm[0]], reward)
-    duels[arm[0]].reward = reward
-    trees.used[0] = _insert(trees.cells, trees.queue, arm, duels, trees.series, trees.used[0])
+    trees.queue[0], duels[arm[0]].reward = arm[0], reward
+    trees.used[0] = _insert(trees.cells, trees.queue, len(arm), duels, trees.series, trees.used[0])

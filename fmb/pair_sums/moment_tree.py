@@ -44,15 +44,23 @@ _CELL = np.dtype(
     align=True,
 )
 _CHILDREN = 4
+# A run's latest rewards, all from one tree's arm: how many there are, and how many it has taken in.
+_STREAK = np.dtype([(name, np.int64) for name in ("tree", "length", "planted")])
 # How far down the queue a cell is when it is asked for from memory.
 _LOOK_AHEAD = 40
 _compiled = compiled_with(fastmath={"contract"})
 
 
 class MomentTrees(PairSums):
-    """All the trees of a block share one array of cells, which begins with their roots."""
+    """All the trees of a block share one array of cells, which begins with their roots.
 
-    def __init__(self, runs: int, arms: int, beta: float, horizon: int = 0) -> None:
+    An arm's tree is read only when another arm is pulled. Until then up to `patience` rewards wait
+    outside it, which changes no sum. Greedy FMB seldom changes arm, so most of its never go in.
+    """
+
+    def __init__(
+        self, runs: int, arms: int, beta: float, horizon: int = 0, patience: int = 1
+    ) -> None:
         super().__init__(runs, arms, beta)
         self._horizon = horizon
         self._series, self._reach = expansion(self.beta)
@@ -60,6 +68,8 @@ class MomentTrees(PairSums):
         self._cells["tree"] = np.arange(runs * arms)
         self._used = np.array([runs * arms])
         self._queue = np.empty(0, np.uint32)
+        self._waiting, self._streaks = np.empty((patience, runs)), np.zeros(runs, _STREAK)
+        self._behind = np.empty(runs, np.int64)
 
     def form(self, plays: int) -> Form:
         used = self._used[0]
@@ -74,8 +84,9 @@ class MomentTrees(PairSums):
             self._cells, self._queue = grown, np.empty(len(grown), np.uint32)
         duels = self.ledger.duels.reshape(-1)
         return _Trees(
-            self.ledger, self._cells, self._used, self._queue, duels, self._series, self._reach
-        )
+            self.ledger, self._cells, self._used, self._queue, duels, self._series, self._reach,
+            self._waiting, self._streaks, self._behind,
+        )  # fmt: skip
 
 
 class _Trees(NamedTuple):
@@ -86,14 +97,20 @@ class _Trees(NamedTuple):
     duels_by_tree: Records
     series: Floats
     reach: float
+    waiting: Floats
+    streaks: Records
+    behind: Ints
 
-    def add(self, arms: Ints, rewards: Floats) -> None:
+    def add(self, arms: Ints, rewards: Floats) -> bool:
         table, counts, lows, highs, totals, duels, parts = self.ledger
+        _, cells, used, queue, by_tree, series, reach, waiting, streaks, behind = self
+        if not _catch_up(cells, used, queue, by_tree, series, waiting, streaks, behind, arms):
+            return True
         open_duels(arms, rewards, table.beta, lows, highs, totals, duels, parts)
-        cells, queue = self.cells, self.queue
-        _sum_pairs(cells, queue, arms, self.duels_by_tree, table, self.reach)
-        self.used[0] = _insert(cells, queue, arms, self.duels_by_tree, self.series, self.used[0])
+        _sum_pairs(cells, queue, arms, by_tree, table, reach)
+        _put_aside(rewards, waiting, streaks)
         close_duels(arms, duels, counts, totals, parts)
+        return False
 
 
 @lru_cache(maxsize=32)
@@ -160,13 +177,54 @@ def _sum_pairs(
 
 
 @_compiled
-def _insert(
-    cells: Records, queue: NDArray[np.uint32], arms: Ints, duels: Records, series: Floats, used: int
-) -> int:
-    """Pass each reward down its own arm's tree, and return the number of cells now in use."""
-    head, tail, arm_count = 0, len(arms), len(duels) // len(arms)
+def _put_aside(rewards: Floats, waiting: Floats, streaks: Records) -> None:
+    for run in range(len(rewards)):
+        waiting[np.uint64(streaks[run].length), run] = rewards[run]
+        streaks[run].length += 1
+
+
+@_compiled
+def _catch_up(
+    cells: Records,
+    used: Ints,
+    queue: NDArray[np.uint32],
+    duels: Records,
+    series: Floats,
+    waiting: Floats,
+    streaks: Records,
+    behind: Ints,
+    arms: Ints,
+) -> bool:
+    """Plant the streaks that these arms end. If the cells run out, say so: a later call goes on."""
+    count, arm_count = 0, len(duels) // len(arms)
     for run in range(len(arms)):
-        queue[run] = run * arm_count + arms[run]
+        streak, tree = streaks[run], run * arm_count + arms[run]
+        streak.tree = streak.tree if streak.length else tree
+        behind[np.uint64(count)] = run
+        count += (streak.tree != tree) | (streak.length == len(waiting))
+    while count:
+        if used[0] + _CHILDREN * count > len(cells):
+            return False
+        planting, count = count, 0
+        for k in range(planting):
+            run = behind[k]
+            streak = streaks[run]
+            queue[k], duels[streak.tree].reward = streak.tree, waiting[streak.planted, run]
+            streak.planted += 1
+            if streak.planted < streak.length:
+                behind[count], count = run, count + 1
+            else:
+                streak.tree, streak.length, streak.planted = run * arm_count + arms[run], 0, 0
+        used[0] = _insert(cells, queue, planting, duels, series, used[0])
+    return True
+
+
+@_compiled
+def _insert(
+    cells: Records, queue: NDArray[np.uint32], tail: int, duels: Records, series: Floats, used: int
+) -> int:
+    """Pass its duel's reward down each tree in ``queue[:tail]``, and count the cells now in use."""
+    head = 0
     while head < tail:
         prefetch(cells, queue[np.uint64(min(head + _LOOK_AHEAD, tail - 1))])
         cell = cells[queue[np.uint64(head)]]

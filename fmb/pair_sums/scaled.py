@@ -26,11 +26,12 @@ Records = np.ndarray
 _DUEL = np.dtype([(name, float) for name in ("reward", "win_span", "loss_span", "wins", "losses")])
 # The parts of an arm's index. Its totals, other than the `zeros`, multiply to
 # product × exp(flushed). Σ ln span is `whole` + `fraction`: the large part then never drifts.
-_PARTS = np.dtype(
-    [(name, float) for name in ("product", "flushed", "zeros", "whole", "fraction", "log_count")]
-)
-# A total is at most MAX_HORIZON², so one more factor is safe from here.
-_LARGE_PRODUCT = 1e250
+# `scale` is a memo of `relative_index`, and NaN when it is out of date.
+_PART_NAMES = "product", "flushed", "zeros", "whole", "fraction", "log_count", "scale"
+_PARTS = np.dtype([(name, float) for name in _PART_NAMES])
+# A total is at most MAX_HORIZON², so one more factor is safe from here. And an arm whose scale
+# underflows is still far behind the largest.
+_LARGE_PRODUCT = 1e100
 
 
 class Ledger(NamedTuple):
@@ -51,8 +52,11 @@ class Form(Protocol):
     @property
     def ledger(self) -> Ledger: ...
 
-    def add(self, arms: Ints, rewards: Floats) -> None:
-        """Open the duels of one reward a run, sum their pairs, keep the reward, and close them."""
+    def add(self, arms: Ints, rewards: Floats) -> bool | None:
+        """Open the duels of one reward a run, sum their pairs, keep the reward, and close them.
+
+        Sums that let rewards wait can run out of room. They then add none, and return ``True``.
+        """
 
 
 class PairSums(ABC):
@@ -64,7 +68,7 @@ class PairSums(ABC):
         self.lows = np.full((runs, arms), np.inf)
         self.highs = np.full((runs, arms), -np.inf)
         duels, parts = np.zeros((runs, arms), _DUEL), np.zeros((runs, arms), _PARTS)
-        parts["product"], parts["zeros"] = 1, arms - 1
+        parts["product"], parts["zeros"], parts["scale"] = 1, arms - 1, np.nan
         self.ledger = Ledger(
             power_table(self.beta), self.counts, self.lows, self.highs, self.totals, duels, parts
         )
@@ -75,7 +79,8 @@ class PairSums(ABC):
 
     def add(self, arms: Ints, rewards: Floats) -> None:
         """Take in one reward a run."""
-        self.form(1).add(arms, rewards)
+        while self.form(1).add(arms, rewards):
+            pass  # the next form has more room
 
     def log_index(self) -> Floats:
         """ln A_i, (runs, arms). All are -inf until every arm has a reward."""
@@ -122,6 +127,7 @@ def open_duels(
                 old_span, part = highs[run, i] - lows[run, j], parts[run, i]
                 if i == j or span <= max(old_span, 0.0):
                     continue
+                part.scale = math.nan
                 _add_log(part, math.log(span))
                 if old_span > 0:
                     _add_log(part, -math.log(old_span))
@@ -151,7 +157,8 @@ def _swap(part: Any, old: float, new: float) -> float:
     """Put a new total in place of an old one in an arm's product, and return it."""
     part.product *= max(new, 1.0) / max(old, 1.0)
     if not 1 / _LARGE_PRODUCT < part.product < _LARGE_PRODUCT:
-        part.product, part.flushed = 1.0, part.flushed + math.log(part.product)
+        part.flushed += math.log(part.product)
+        part.product, part.scale = 1.0, math.nan
     return new
 
 
@@ -162,13 +169,25 @@ def close_duels(arms: Ints, duels: Records, counts: Floats, totals: Floats, part
         arm = np.uint64(arms[run])
         counts[run, arm] += 1
         parts[run, arm].log_count = math.log(counts[run, arm])
+        # All of this arm's factors change, so its product starts afresh.
+        product, flushed = 1.0, 0.0
         # An arm's duel with itself adds nothing, which is cheaper than skipping it.
         for other in range(duels.shape[1]):
-            duel = duels[run, other]
-            old = totals[run, arm, other]
-            totals[run, arm, other] = _swap(parts[run, arm], old, old + duel.wins)
-            old = totals[run, other, arm]
+            duel, old = duels[run, other], totals[run, other, arm]
             totals[run, other, arm] = _swap(parts[run, other], old, old + duel.losses)
+            totals[run, arm, other] += duel.wins
+            product *= max(totals[run, arm, other], 1.0)
+            if product > _LARGE_PRODUCT:
+                product, flushed = 1.0, flushed + math.log(product)
+        part = parts[run, arm]
+        part.product, part.flushed, part.scale = product, flushed, math.nan
+
+
+@formula
+def _log_scale(beta: float, arms: int, part: Any) -> float:
+    """ln A_i, less ln `product` and the Σ ln m_j that all arms share."""
+    log = part.flushed - (arms - 2) * part.log_count + beta * (part.whole + part.fraction)
+    return -math.inf if part.zeros else log
 
 
 @compiled
@@ -181,12 +200,38 @@ def log_index(beta: float, parts: Records, logs: Floats) -> None:
             log_counts += parts[run, i].log_count
         for i in range(arms):
             part = parts[run, i]
-            if part.zeros:
-                logs[run, i] = -math.inf
-                continue
-            log_pairs = (arms - 2) * part.log_count + log_counts
-            log = math.log(part.product) + (part.flushed - log_pairs)
-            logs[run, i] = log + beta * (part.whole + part.fraction)
+            logs[run, i] = _log_scale(beta, arms, part) + (math.log(part.product) - log_counts)
+
+
+@compiled
+def relative_index(
+    beta: float, parts: Records, levels: Floats, pulled: Ints, ratios: Floats
+) -> None:
+    """Fill `ratios` with each index over its run's largest, or with ones if all are zero.
+
+    Each arm keeps its `scale` against a level that seldom moves, so a play usually costs one
+    exponential, for the arm that was `pulled`, and no logarithm.
+    """
+    runs, arms = parts.shape
+    for run in range(runs):
+        part = parts[run, np.uint64(pulled[run])]
+        part.scale = math.exp(_log_scale(beta, arms, part) - levels[run])
+        largest, total = 0.0, 0.0
+        for i in range(arms):
+            ratio = ratios[run, i] = parts[run, i].product * parts[run, i].scale
+            largest, total = max(largest, ratio), total + ratio
+        if not 1 / _LARGE_PRODUCT < total < _LARGE_PRODUCT:
+            levels[run], largest = -math.inf, 0.0
+            for i in range(arms):
+                levels[run] = max(levels[run], _log_scale(beta, arms, parts[run, i]))
+            for i in range(arms):
+                part = parts[run, i]
+                part.scale = math.exp(_log_scale(beta, arms, part) - levels[run])
+                ratios[run, i] = part.product * part.scale if levels[run] > -math.inf else 1.0
+                largest = max(largest, ratios[run, i])
+        shrink = 1 / largest
+        for i in range(arms):
+            ratios[run, i] *= shrink
 
 
 @compiled

@@ -22,8 +22,12 @@ class Player(Protocol):
     def select(self, block: Block, plays: int, rng: Generator) -> None:
         """Fill ``block.arms``, drawing from `rng` just what :meth:`State.select` would."""
 
-    def update(self, block: Block, plays: int) -> None:
-        """Learn from ``block.arms`` and ``block.rewards``, which the block has recorded."""
+    def update(self, block: Block, plays: int) -> bool | None:
+        """Learn from ``block.arms`` and ``block.rewards``, which the block has recorded.
+
+        It returns ``True`` to leave that to :meth:`State.update`, as when it needs more memory.
+        The state must then give a player for the rest of the stretch.
+        """
 
 
 #: A player, and the number of plays that it can make before Python must act.

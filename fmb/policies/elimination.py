@@ -2,19 +2,23 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from fmb._core import checks
 from fmb._core.arrays import Floats, Ints
+from fmb._core.compiling import formula
 from fmb.bandits import Support
-from fmb.policies.base import State, UnitRewards
-from fmb.policies.history import History
-from fmb.policies.rounds import HalvingState, RoundsState, halvings
+from fmb.policies.base import State, Stretch, UnitRewards
+from fmb.policies.history import Block, History
+from fmb.policies.rounds import HalvingState, Queues, RoundsState, halvings
 
 # Far below any ε or δ that a simulation could honour, and keeps pull counts finite.
 _SMALLEST_ACCURACY = 1e-100
+# Compiled code and NumPy can round a logarithm differently.
+_CLEARLY_BELOW = 1 - 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,10 +138,15 @@ class SuccessiveElimination(PACPolicy):
 
     def margin(self, rounds: Ints, arms: int) -> Floats:
         """2α after this many rounds, in the units of the rewards."""
-        return 2 * self.width * np.sqrt(np.log(self.c * arms / self.delta * rounds**2) / rounds)
+        return _margin(rounds, self.c * arms / self.delta, self.width)
 
     def start(self, history: History, rng: Generator) -> State:
         return _SuccessiveState(self, history, rng)
+
+
+@formula
+def _margin(rounds: Any, risks: float, width: float) -> Any:
+    return 2 * width * np.sqrt(np.log(risks * rounds**2) / rounds)
 
 
 class _SuccessiveState(RoundsState):
@@ -157,3 +166,40 @@ class _SuccessiveState(RoundsState):
 
     def out_of_rounds(self, runs: Ints) -> np.ndarray:
         return self.policy.margin(self.rounds[runs], self.history.arms) <= self.policy.epsilon
+
+    def stretch(self, plays: int) -> Stretch:
+        policy, risks = self.policy, self.policy.c * self.history.arms / self.policy.delta
+        numbers = float(risks), float(policy.width), float(policy.epsilon)
+        return _QuietRounds(self.queues, self.ends_at, self.rounds, *numbers), plays
+
+
+class _QuietRounds(NamedTuple):
+    """Ends the rounds that drop no arm and stop no run, which are most. The state ends the rest."""
+
+    queues: Queues
+    ends_at: Ints
+    rounds: Ints
+    risks: float
+    width: float
+    epsilon: float
+
+    def select(self, block: Block, plays: int, rng: Generator) -> None:
+        self.queues.select(block, plays, rng)
+
+    def update(self, block: Block, plays: int) -> bool:
+        queue, started_at, survivors = self.queues
+        eventful = False
+        for run in range(len(queue)):
+            if self.ends_at[run] != plays:
+                continue
+            worst, best = math.inf, -math.inf
+            for k in range(survivors[run]):
+                mean = block.means[run, queue[run, k]]
+                worst, best = min(worst, mean), max(best, mean)
+            margin = _margin(self.rounds[run] + 1, self.risks, self.width)
+            if max(best - worst, self.epsilon) < _CLEARLY_BELOW * margin:
+                self.rounds[run] += 1
+                started_at[run], self.ends_at[run] = plays, plays + survivors[run]
+            else:
+                eventful = True
+        return eventful

@@ -94,9 +94,9 @@ class _FractionalState(OpeningState):
     def __init__(self, policy: _Fractional, history: History, rng: Generator) -> None:
         super().__init__(history, rng, policy.init_pulls)
         self.policy = policy
-        self.sums = pair_sums.start(
-            history.runs, history.arms, history.horizon, history.support.distinct, policy.beta
-        )
+        size = history.runs, history.arms, history.horizon, history.support.distinct
+        self.sums = pair_sums.start(*size, policy.beta, greedy=isinstance(policy, FMB))
+        self.levels = np.zeros(history.runs)
 
     def choose(self) -> Ints:
         return self.policy.choose(self.sums.log_index(), self.history, self.rng)
@@ -111,30 +111,32 @@ class _FractionalState(OpeningState):
 
     def stretch(self, plays: int) -> Stretch:
         ties = self.policy.ties if isinstance(self.policy, FMB) else None
-        return _Player(self.sums.form(plays), ties is None, ties == "first", ties == "mean"), plays
+        rules = ties is None, ties == "first", ties == "mean"
+        return _Player(self.sums.form(plays), self.levels, *rules), plays
 
 
 class _Player(NamedTuple):
     sums: scaled.Form
+    levels: Floats
     in_proportion: bool
     first_of_tied: bool
     best_mean_of_tied: bool
 
     def select(self, block: Block, plays: int, rng: Generator) -> None:
-        logs, uniforms, tolerance = block.scores, block.uniforms, LOG_INDEX_TOLERANCE
-        scaled.log_index(self.sums.ledger.table.beta, self.sums.ledger.parts, logs)
+        ledger, ratios, uniforms = self.sums.ledger, block.scores, block.uniforms
+        scaled.relative_index(ledger.table.beta, ledger.parts, self.levels, block.arms, ratios)
         if self.first_of_tied:
             uniforms[:] = 0
         else:
             inner_loops.draw(rng, uniforms)
         if self.in_proportion:
-            inner_loops.relative_exp(logs, 1.0, logs)
-            inner_loops.pick_in_proportion(logs, uniforms, block.arms)
+            inner_loops.pick_in_proportion(ratios, uniforms, block.arms)
             return
+        tolerance = LOG_INDEX_TOLERANCE
         if self.best_mean_of_tied:
-            inner_loops.among_tied(logs, tolerance, block.means)
+            inner_loops.among_tied(ratios, tolerance, block.means)
             tolerance = 0.0
-        inner_loops.pick_largest(logs, uniforms, tolerance, block.arms)
+        inner_loops.pick_largest(ratios, uniforms, tolerance, block.arms)
 
-    def update(self, block: Block, plays: int) -> None:
-        self.sums.add(block.arms, block.rewards)
+    def update(self, block: Block, plays: int) -> bool | None:
+        return self.sums.add(block.arms, block.rewards)

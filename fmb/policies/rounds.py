@@ -58,7 +58,8 @@ class RoundsState(State):
         self._queue = np.tile(np.arange(history.arms), (history.runs, 1))
         self._survivors = np.full(history.runs, history.arms)
         self._started_at = np.zeros(history.runs, np.int64)
-        self._ends_at = np.zeros(history.runs, np.int64)
+        self.queues = Queues(self._queue, self._started_at, self._survivors)
+        self.ends_at = np.zeros(history.runs, np.int64)
         self._sums_at_start = np.zeros(self.alive.shape)
         self._start_round(self._runs)
 
@@ -96,15 +97,15 @@ class RoundsState(State):
 
     def stretch(self, plays: int) -> Stretch | None:
         # The play that ends a round is left to the plain loop, whose `update` drops the arms.
-        end = int(self._ends_at.min())
+        end = int(self.ends_at.min())
         free, learns = end - self.history.plays - 1, type(self).update is not RoundsState.update
         if free < _SHORTEST_STRETCH or (learns and end != _NEVER):
             return None
-        return Queues(self._queue, self._started_at, self._survivors), min(plays, free)
+        return self.queues, min(plays, free)
 
     def update(self, arms: Ints, rewards: Floats) -> None:
         # A round can have no new pulls, so several can end at one play.
-        while (runs := (self._ends_at == self.history.plays).nonzero()[0]).size:
+        while (runs := (self.ends_at == self.history.plays).nonzero()[0]).size:
             dropped = self.alive.take(runs, axis=0) & ~self.keep(runs)
             if dropped.any():
                 self.alive[runs] &= ~dropped
@@ -126,13 +127,13 @@ class RoundsState(State):
         self._started_at[runs] = self.history.plays
         # A round longer than the horizon never ends, however long it is.
         pulls = np.minimum(np.asarray(self.pulls_each(runs), float), self.history.horizon)
-        self._ends_at[runs] = self.history.plays + self._survivors[runs] * pulls.astype(np.int64)
+        self.ends_at[runs] = self.history.plays + self._survivors[runs] * pulls.astype(np.int64)
 
     def _commit(self, runs: Ints) -> None:
         best = choice.largest(self.standings(runs), self.rng)
         self.alive[runs] = np.arange(self.history.arms) == best[:, None]
         self._queue[runs, 0], self._survivors[runs] = best, 1
-        self._ends_at[runs], self.stopped_at[runs] = _NEVER, self.history.plays
+        self.ends_at[runs], self.stopped_at[runs] = _NEVER, self.history.plays
 
 
 class HalvingState(RoundsState):

@@ -5,6 +5,7 @@ Both loops draw the same random numbers in the same order, so they can take turn
 
 import time
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +14,7 @@ from fmb._core.arrays import Floats
 from fmb._core.compiling import compiled_with
 from fmb.bandits import Instances
 from fmb.bandits.payouts import Payouts, reward
-from fmb.policies.base import Player, State
+from fmb.policies.base import Player, State, Stretch
 from fmb.policies.history import Block, record
 from fmb.simulation.curves import Scoresheet, tally
 
@@ -43,11 +44,7 @@ def play_block(
         if payouts and stretch:
             (player, plays), started = stretch, time.perf_counter()
             noise = payouts.law.noise(noise_rng, (plays, history.runs))
-            _play_stretch(
-                player, state.opening_plays, state.rng, history.block, history.plays, payouts,
-                noise, sheet,
-            )  # fmt: skip
-            history.plays += plays
+            _play_through(noise, player, state, payouts, sheet)
             slack = _STRETCH_SECONDS / max(time.perf_counter() - started, 1e-9)
             length = max(1, min(int(plays * slack), _GROWTH * length, longest))
         else:
@@ -61,6 +58,20 @@ def play_block(
             reported = history.plays
 
 
+def _play_through(
+    noise: Floats, player: Player, state: State, payouts: Payouts, sheet: Scoresheet
+) -> None:
+    """A play for each row of `noise`, with Python's help wherever the player asks for it."""
+    history, block = state.history, state.history.block
+    while made := _play_stretch(
+        player, state.opening_plays, state.rng, block, history.plays, payouts, noise, sheet
+    ):
+        history.plays, noise = history.plays + made, noise[made:]
+        state.update(block.arms, block.rewards)
+        player, _ = cast(Stretch, state.stretch(len(noise)))
+    history.plays += len(noise)
+
+
 # A generator can enter compiled code only where references are counted.
 @compiled_with(nogil=True, _nrt=True)
 def _play_stretch(
@@ -72,14 +83,19 @@ def _play_stretch(
     payouts: Payouts,
     noise: Floats,
     sheet: Scoresheet,
-) -> None:
-    """A play for each row of `noise`. It is compiled once for each class of player."""
+) -> int:
+    """The plays made when the player asks for help, or 0 if it plays all of `noise` without.
+
+    It is compiled once for each class of player.
+    """
     for k in range(len(noise)):
         plays = first + k
         if plays >= opening_plays:
             player.select(block, plays, rng)
         _pull(block, plays, opening_plays, payouts, noise, k, sheet)
-        player.update(block, plays + 1)
+        if player.update(block, plays + 1):
+            return k + 1
+    return 0
 
 
 @compiled_with(forceinline=True)

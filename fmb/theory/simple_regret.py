@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import integrate, optimize, special
 
 from fmb._core import checks
 
@@ -44,7 +44,7 @@ def uniform_regret(means: ArrayLike, horizon: int) -> float:
 
     def loss(noise: float) -> float:
         # Entry (i, j): arm j's sample mean is below arm i's, given arm i's standardised noise.
-        below = special.ndtr(((noise * sds - gaps)[:, None] + gaps) / sds)
+        below = scipy.special.ndtr(((noise * sds - gaps)[:, None] + gaps) / sds)
         np.fill_diagonal(below, 1)
         return gaps @ below.prod(axis=1) * _density(noise)
 
@@ -62,7 +62,7 @@ def one_better_regret(arms: int, horizon: int, gap: float) -> float:
     rivals, roots = np.array([arms - 1 - extra, extra], float), np.sqrt([pulls + 0.0, pulls + 1.0])
 
     def overtaken(noise: float) -> float:
-        log_all_below = rivals @ special.log_ndtr((gap + noise / roots[0]) * roots)
+        log_all_below = rivals @ scipy.special.log_ndtr((gap + noise / roots[0]) * roots)
         return -math.expm1(log_all_below) * _density(noise)
 
     return gap * _integral(overtaken)
@@ -73,7 +73,7 @@ def worst_one_better(arms: int, horizon: int) -> tuple[float, float]:
     _check_size(arms, horizon)
     # The peak lies in (0, 1) in this unit. A search capped by the lecture's bound couldn't test it.
     unit = 3 * math.sqrt(math.log(arms) / (horizon // arms))
-    peak = optimize.minimize_scalar(
+    peak = scipy.optimize.minimize_scalar(
         lambda share: -one_better_regret(arms, horizon, share * unit) / unit, bounds=(0, 1)
     )
     return float(peak.x * unit), float(-peak.fun * unit)
@@ -89,4 +89,5 @@ def _density(z: float) -> float:
 
 def _integral(integrand: Callable[[float], float]) -> float:
     # No absolute tolerance, so that an exponentially small regret keeps its digits.
-    return integrate.quad(integrand, -40, 40, points=range(-30, 31, 10), epsabs=0, limit=200)[0]
+    breaks = range(-30, 31, 10)
+    return scipy.integrate.quad(integrand, -40, 40, points=breaks, epsabs=0, limit=200)[0]

@@ -129,3 +129,28 @@ def test_every_index_is_zero_until_every_arm_has_a_reward():
     for sums in forms:
         assert np.isneginf(sums.log_index()).all()
         assert sums.pairwise()[0] == pytest.approx(np.array([[0, 2, 0], [0, 0, 0], [0, 0, 0]]))
+
+
+@pytest.mark.parametrize("patience", [7, PLAYS])
+def test_rewards_that_wait_outside_their_tree_change_no_bit(patience):
+    rng = np.random.default_rng(1)
+    turns = [np.repeat([0, 1, 2, 0, 1], rng.multinomial(PLAYS, [0.2] * 5)) for _ in REWARDS]
+    arms = np.column_stack(turns)
+    rewards = np.column_stack([draw(rng, PLAYS) for draw in REWARDS.values()])
+    forms = [MomentTrees(len(REWARDS), ARMS, 0.85, patience=each) for each in (patience, 1)]
+    feed(forms, arms, rewards)
+    np.testing.assert_array_equal(forms[0].totals, forms[1].totals)
+    assert_literal(forms, arms, rewards, 0.85)
+
+
+@pytest.mark.parametrize("beta", [0, 0.85])
+def test_zeros_and_ones_until_one_run_pays_something_else(beta):
+    rng = np.random.default_rng(2)
+    arms, rewards = rng.integers(ARMS, size=(60, 4)), rng.integers(2, size=(60, 4)).astype(float)
+    # The last arm of the first run pays 0 alone at first, and later 0 or 2.5.
+    rewards[arms[:, 0] == 2, 0] *= np.where(np.arange(60) < 30, 0, 2.5)[arms[:, 0] == 2]
+    forms = [ByCounts(4, ARMS, 2, beta)]
+    for end in (30, 60):
+        feed(forms, arms[end - 30 : end], rewards[end - 30 : end])
+        assert_literal(forms, arms[:end], rewards[:end], beta)
+    assert forms[0].highs.max() == 2.5

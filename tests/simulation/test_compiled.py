@@ -14,6 +14,8 @@ import pandas as pd
 import pytest
 
 import fmb
+from fmb import pair_sums
+from fmb.pair_sums.scaled import PairSums
 from fmb.policies.classic import Greedy
 from fmb.policies.duels import DuelElimination
 from fmb.policies.stored import StoredPolicy
@@ -67,8 +69,9 @@ def compiled_plays(monkeypatch):
     lengths, play = [], block._play_stretch
 
     def counted(*arguments):
-        lengths.append(len(arguments[-2]))
-        play(*arguments)
+        made = play(*arguments)
+        lengths.append(made or len(arguments[-2]))
+        return made
 
     monkeypatch.setattr(block, "_play_stretch", counted)
     return lengths
@@ -105,7 +108,7 @@ def test_both_loops_agree_on_every_bandit(policy, compiled_plays, monkeypatch):
     [
         *(Greedy(), fmb.EpsilonGreedy(), fmb.Softmax(), fmb.UCB1(), fmb.MOSS(), fmb.KLUCB()),
         *(fmb.Thompson(), fmb.FMB(), fmb.PFMB(), fmb.NetFlowUCB(), fmb.DirichletFMB()),
-        *(fmb.Uniform(), fmb.Duels()),
+        *(fmb.Uniform(), fmb.Duels(), fmb.SuccessiveElimination()),
     ],
     ids=repr,
 )
@@ -114,6 +117,47 @@ def test_no_play_needs_python(policy, compiled_plays):
         fmb.simulate(bandit, policy, horizon=100, runs=2)
         assert sum(compiled_plays) == 100
         compiled_plays.clear()
+
+
+@pytest.mark.parametrize("policy", [fmb.FMB, fmb.PFMB])
+@pytest.mark.parametrize("beta", [0, 0.85, 1000])
+@pytest.mark.parametrize(
+    "bandit",
+    [
+        fmb.TwoPoint(p=[0.5] * 6, r=[1e-300] * 6),
+        fmb.TwoPoint(p=[0.9, 0.5, 0.5, 0.1], r=[1e-90, 1, 1, 1e90]),
+        fmb.Bernoulli([0.5] * 120),
+        fmb.StudentT([0] * 60, df=0.5),
+    ],
+    ids=["tiny ties", "every scale", "many ties", "many tails"],
+)
+def test_both_loops_agree_on_indices_beyond_the_range_of_floats(bandit, beta, policy):
+    policy = policy(beta=beta, init_pulls=8)
+    size = {"horizon": 8 * bandit.arms + 300, "runs": 3}
+    plain = fmb.simulate(bandit, as_a_readers(policy), **size)
+    assert_same(fmb.simulate(bandit, policy, **size), plain)
+
+
+def test_successive_elimination_needs_python_only_to_drop_or_stop(compiled_plays):
+    bandit, policy = fmb.Bernoulli([0.95, 0.9, 0.3, 0.05]), fmb.SuccessiveElimination(epsilon=0.4)
+    plain = fmb.simulate(bandit, as_a_readers(policy), horizon=3000, runs=6)
+    assert (plain.stopped_at < 3000).all()
+    assert (plain.counts[:, 3] < plain.counts[:, 2]).any()
+    assert_same(fmb.simulate(bandit, policy, horizon=3000, runs=6), plain)
+    assert len(compiled_plays) < 100
+
+
+def test_a_long_streak_that_ends_in_a_short_stretch_gets_more_room(monkeypatch):
+    bandit, size = fmb.testbed("gaussian"), {"horizon": 1000, "runs": 1}
+    start, add, helped = pair_sums.start, PairSums.add, []
+    with monkeypatch.context() as patch:
+        patch.setattr(pair_sums, "start", lambda *arguments, greedy: start(*arguments))
+        never_waiting = [fmb.simulate(bandit, fmb.FMB(), **size, seed=k) for k in range(40)]
+    monkeypatch.setattr(block, "_STRETCH_PULLS", 2)
+    monkeypatch.setattr(PairSums, "add", lambda *arguments: helped.append(add(*arguments)))
+    for seed, expected in enumerate(never_waiting):
+        assert_same(fmb.simulate(bandit, fmb.FMB(), **size, seed=seed), expected)
+    assert helped
 
 
 def test_only_the_end_of_a_round_needs_python(compiled_plays):
@@ -151,7 +195,7 @@ def test_the_length_of_a_stretch_changes_nothing(monkeypatch, compiled_plays):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("policy", [fmb.UCB1(), fmb.SuccessiveElimination()], ids=repr)
+@pytest.mark.parametrize("policy", [fmb.UCB1(), fmb.NetFlowElimination()], ids=repr)
 def test_progress_adds_up(monkeypatch, policy, jobs):
     reports = []
     monkeypatch.setattr(progress.Progress, "add", lambda self, pulls: reports.append(pulls))
@@ -173,7 +217,7 @@ def test_ctrl_c_stops_every_block(monkeypatch, request, jobs):
         stretches.append(len(arguments[-2]))
         if len(stretches) == 5:
             _thread.interrupt_main()
-        play(*arguments)
+        return play(*arguments)
 
     monkeypatch.setattr(block, "_play_stretch", interrupted)
     with pytest.raises(KeyboardInterrupt):
