@@ -67,6 +67,16 @@
     }
   }
 
+  // A cramped cell may break before a ±, but not after it, nor inside a number such as 4.2e-05.
+  function keepNumbersWhole() {
+    const breakable = /((?:± )?−?[\d.]+e[-−]\d+|± [\d.,]+)/;
+    const whole = (textContent) => make("span", { className: "fmb-whole", textContent });
+    for (const text of all("td, td > p").flatMap((cell) => [...cell.childNodes])) {
+      const pieces = text.data?.split(breakable) ?? [];
+      if (pieces.length > 1) text.replaceWith(...pieces.map((each, k) => (k % 2 ? whole(each) : each)));
+    }
+  }
+
   function enlargeFigures() {
     for (const figure of all("figure:has(img)")) {
       const tools = figure.nextElementSibling?.closest(".fmb-tools");
@@ -145,6 +155,7 @@
 
   const returnToThePlace = keepThePlace();
   all(".fmb-filter").forEach(filterClaims);
+  keepNumbersWhole();
   enlargeFigures();
   completeCitations();
   closeDrawersOnATap();

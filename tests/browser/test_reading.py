@@ -154,3 +154,13 @@ def test_the_page_of_fmb_run_needs_no_other_file(reader, tmp_path):
     expect(page.locator(".math svg").first).to_be_visible()
     expect(page.locator(".math:not(:has(svg)), [data-mjx-error]")).to_have_count(0)
     expect(page.locator(".fmb-box", has_text="Verdict").first).to_be_visible()
+
+
+def test_on_a_phone_a_margin_stays_with_its_sign(reader):
+    reader.use_phone()
+    page = reader.open("notebooks/6_3_stronger_rivals.html")
+    lines = page.locator("td .fmb-whole:has-text('±'):visible").evaluate_all(
+        "margins => margins.map(margin => margin.getClientRects().length)"
+    )
+    assert len(lines) == page.locator("td:has-text('±'):visible").count()
+    assert set(lines) == {1}

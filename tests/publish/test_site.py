@@ -92,6 +92,7 @@ def site(shared_book):
         book.code("assert total == 3  # a secret", "check"),
         book.prose("**Proposition 1A.** True.", "theorem", anchor="prop-sum"),
         book.prose("**Lemma 1B.** Also true.", "theorem", anchor="lemma-ours"),
+        book.prose("**Theorem (cited: a textbook).** Known.", "theorem", anchor="theorem-theirs"),
         CARD,
         book.card("other", "open"),
         book.code("from fmb.pages.display import table\ntable({'$x$': [0.5]})", "remove-input"),
@@ -271,6 +272,10 @@ def test_one_thing_can_be_cited(site, path, selector, name, anchor):
     assert text.endswith(f"version {__version__}. {link}")
     entry = parse_string(bibtex, "bibtex").entries[f"fmb-{anchor}"]
     assert (entry.fields["title"], entry.fields["url"]) == (f"{{{name}}}", link)
+
+
+def test_a_theorem_that_we_only_quote_is_not_offered_as_ours(site):
+    assert not page(site, "notebooks/one").select_one("#theorem-theirs").select(".fmb-cite")
 
 
 def test_the_scoreboard_s_download_holds_the_claims(site):

@@ -16,6 +16,9 @@ from fmb.publish.extension.downloads import site_file
 from fmb.publish.extension.places import opening_name
 from fmb.publish.figures import FOLDER
 
+# A statement that we only quote should be cited from its source.
+_QUOTED = "(cited:"
+
 
 class _Tools(nodes.General, nodes.Element):
     """Its ``html`` is an attribute, so that the search doesn't index it."""
@@ -30,7 +33,7 @@ class _AddTools(SphinxPostTransform):
         for box in self.document.findall(Box):
             if box.claim:
                 name = f"Claim {box.claim} (verdict: {box['kind']})"
-            elif box["kind"] == "theorem" and box["ids"]:
+            elif box["kind"] == "theorem" and box["ids"] and _QUOTED not in box.astext():
                 name = opening_name(box) or f"Statement {box['ids'][0]}"
             else:
                 continue
