@@ -81,6 +81,7 @@ def against_release() -> Iterator[Row]:
         for policy, runs, horizon, turns in [
             ("MOSS", 2000, 2000, 3),
             ("UCB1", 1, 100_000, 1),
+            ("FMB", 500, 5000, 1),
             ("PFMB", 500, 5000, 1),
         ]:
             for version in versions:  # so that the peak is not the compiler's

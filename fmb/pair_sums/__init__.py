@@ -31,5 +31,5 @@ def start(
     """
     if distinct <= _FEW:
         return ByCounts(runs, arms, int(min(distinct, horizon)), beta)
-    # A reward that repeats takes less room in a tree than waiting outside it.
+    # Where rewards must repeat, `check_size` allows more of them than could wait.
     return MomentTrees(runs, arms, beta, horizon, horizon if greedy and distinct >= horizon else 1)

@@ -44,8 +44,9 @@ _CELL = np.dtype(
     align=True,
 )
 _CHILDREN = 4
-# A run's latest rewards, all from one tree's arm: how many there are, and how many it has taken in.
-_STREAK = np.dtype([(name, np.int64) for name in ("tree", "length", "planted")])
+# A run's latest rewards, all from one tree's arm: how many there are, how many it has taken in, and
+# whether it must take them in even if the streak goes on.
+_STREAK = np.dtype([(name, np.int64) for name in ("tree", "length", "planted", "due")])
 # How far down the queue a cell is when it is asked for from memory.
 _LOOK_AHEAD = 40
 _compiled = compiled_with(fastmath={"contract"})
@@ -179,8 +180,12 @@ def _sum_pairs(
 @_compiled
 def _put_aside(rewards: Floats, waiting: Floats, streaks: Records) -> None:
     for run in range(len(rewards)):
-        waiting[np.uint64(streaks[run].length), run] = rewards[run]
-        streaks[run].length += 1
+        streak, reward = streaks[run], rewards[run]
+        # Rewards that repeat take less room in a tree than outside it.
+        repeats = streak.length > 0 and waiting[streak.length - 1, run] == reward
+        waiting[streak.length, run] = reward
+        streak.length += 1
+        streak.due = repeats | (streak.length == len(waiting))
 
 
 @_compiled
@@ -201,7 +206,7 @@ def _catch_up(
         streak, tree = streaks[run], run * arm_count + arms[run]
         streak.tree = streak.tree if streak.length else tree
         behind[np.uint64(count)] = run
-        count += (streak.tree != tree) | (streak.length == len(waiting))
+        count += (streak.tree != tree) | streak.due
     while count:
         if used[0] + _CHILDREN * count > len(cells):
             return False
@@ -214,7 +219,8 @@ def _catch_up(
             if streak.planted < streak.length:
                 behind[count], count = run, count + 1
             else:
-                streak.tree, streak.length, streak.planted = run * arm_count + arms[run], 0, 0
+                streak.tree = run * arm_count + arms[run]
+                streak.length = streak.planted = streak.due = 0
         used[0] = _insert(cells, queue, planting, duels, series, used[0])
     return True
 

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from fmb import pair_sums
 from fmb._core import checks
 from fmb._core.arrays import Floats, Ints
+from fmb._core.compiling import compiled
 from fmb.bandits import Support
 from fmb.pair_sums import scaled
 from fmb.policies import choice, inner_loops
@@ -18,6 +19,8 @@ from fmb.policies.history import Block, History
 
 #: Indices within this relative distance tie. It is well above the error of the pair sums.
 LOG_INDEX_TOLERANCE = 1e-9
+# No index below this share of the largest can tie with it, even at the limits of β and the arms.
+_CLOSE = 0.99
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,20 +126,32 @@ class _Player(NamedTuple):
     best_mean_of_tied: bool
 
     def select(self, block: Block, plays: int, rng: Generator) -> None:
-        ledger, ratios, uniforms = self.sums.ledger, block.scores, block.uniforms
-        scaled.relative_index(ledger.table.beta, ledger.parts, self.levels, block.arms, ratios)
+        ledger, scores, uniforms = self.sums.ledger, block.scores, block.uniforms
+        scaled.relative_index(ledger.table.beta, ledger.parts, self.levels, block.arms, scores)
         if self.first_of_tied:
             uniforms[:] = 0
         else:
             inner_loops.draw(rng, uniforms)
         if self.in_proportion:
-            inner_loops.pick_in_proportion(ratios, uniforms, block.arms)
+            inner_loops.pick_in_proportion(scores, uniforms, block.arms)
             return
+        _logs_where_close(ledger.table.beta, ledger.parts, scores)
         tolerance = LOG_INDEX_TOLERANCE
         if self.best_mean_of_tied:
-            inner_loops.among_tied(ratios, tolerance, block.means)
+            inner_loops.among_tied(scores, tolerance, block.means)
             tolerance = 0.0
-        inner_loops.pick_largest(ratios, uniforms, tolerance, block.arms)
+        inner_loops.pick_largest(scores, uniforms, tolerance, block.arms)
 
     def update(self, block: Block, plays: int) -> bool | None:
         return self.sums.add(block.arms, block.rewards)
+
+
+@compiled
+def _logs_where_close(beta: float, parts: scaled.Records, ratios: Floats) -> None:
+    """Ties are defined on ln A_i, so a run with no clear leader gets those in place of ratios."""
+    for run in range(len(ratios)):
+        close = 0
+        for arm in range(ratios.shape[1]):
+            close += ratios[run, arm] > _CLOSE
+        if close > 1:
+            scaled.log_index(beta, parts[run : run + 1], ratios[run : run + 1])

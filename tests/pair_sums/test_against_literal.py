@@ -154,3 +154,11 @@ def test_zeros_and_ones_until_one_run_pays_something_else(beta):
         feed(forms, arms[end - 30 : end], rewards[end - 30 : end])
         assert_literal(forms, arms[:end], rewards[:end], beta)
     assert forms[0].highs.max() == 2.5
+
+
+def test_rewards_that_repeat_do_not_pile_up_outside_their_tree():
+    rng, sums = np.random.default_rng(3), MomentTrees(3, 2, 0.85, patience=PLAYS)
+    for _ in range(PLAYS):
+        sums.add(np.zeros(3, np.int64), np.array([0.1, rng.poisson(2), rng.normal()]))
+    constant, discrete, continuous = sums.form(1).streaks["length"]
+    assert (constant <= 2, discrete < 50, continuous) == (True, True, PLAYS)

@@ -138,6 +138,18 @@ def test_both_loops_agree_on_indices_beyond_the_range_of_floats(bandit, beta, po
     assert_same(fmb.simulate(bandit, policy, **size), plain)
 
 
+@pytest.mark.parametrize("ties", ["random", "first", "mean"])
+@pytest.mark.parametrize(
+    ("rewards", "beta"), [([1e-300] * 30, 1000), ([1e6, 1e6 * (1 + 1e-11)] * 50, 2)]
+)
+def test_ties_are_as_wide_as_a_huge_index_is_rounded(rewards, beta, ties):
+    bandit = fmb.TwoPoint([0.5] * len(rewards), rewards)
+    policy = fmb.FMB(beta=beta, init_pulls=12, ties=ties)
+    size = {"horizon": 12 * bandit.arms + 60, "runs": 6}
+    plain = fmb.simulate(bandit, as_a_readers(policy), **size)
+    assert_same(fmb.simulate(bandit, policy, **size), plain)
+
+
 def test_successive_elimination_needs_python_only_to_drop_or_stop(compiled_plays):
     bandit, policy = fmb.Bernoulli([0.95, 0.9, 0.3, 0.05]), fmb.SuccessiveElimination(epsilon=0.4)
     plain = fmb.simulate(bandit, as_a_readers(policy), horizon=3000, runs=6)
