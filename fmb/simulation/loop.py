@@ -1,6 +1,6 @@
 """A simulation: its arguments checked, its runs cut into blocks, and their results joined."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from fmb.simulation.results import NAMING_RULES, Comparison, Result
 BLOCK_RUNS = 500
 # With many arms a block shrinks, so that its (runs, arms, arms) pair sums stay this size.
 _BLOCK_PAIRS = 2**24
+_Played = tuple[dict[str | None, np.ndarray], CurveSums]
 
 
 def simulate(
@@ -121,12 +122,15 @@ class _Experiment:
         history = History(1, self.bandit.arms, self.horizon, self.bandit.support)
         return policy.start(history, np.random.default_rng(0)).stretch(1) is not None
 
-    def run(self, policy: Policy, label: str) -> Result:
+    def blocks(self, policy: Policy, progress: Progress) -> Iterator[_Played]:
+        """Each block, played, in order."""
+        if self.jobs == 1:
+            for block, runs in enumerate(self.block_sizes):
+                yield self.play(policy, block, runs, progress.add)
+            return
         import joblib
 
-        columns: dict[str | None, list[np.ndarray]] = {}
-        curves = CurveSums.empty(self.horizon)
-        prefer = "threads" if self.jobs != 1 and self.is_compiled(policy) else None
+        prefer = "threads" if self.is_compiled(policy) else None
         backend, _ = joblib.parallel.get_active_backend(prefer=prefer)
         # Only a block in this process can move the bar while it plays.
         here = getattr(backend, "uses_threads", False) or joblib.effective_n_jobs(self.jobs) == 1
@@ -135,16 +139,22 @@ class _Experiment:
             prefer=prefer,
             return_as="generator" if backend.supports_return_generator else "list",
         )
+        for by_run, curves in parallel(
+            joblib.delayed(self.play)(policy, block, runs, progress.add if here else None)
+            for block, runs in enumerate(self.block_sizes)
+        ):
+            if not here:
+                progress.add(curves.runs * self.horizon)
+            yield by_run, curves
+
+    def run(self, policy: Policy, label: str) -> Result:
+        columns: dict[str | None, list[np.ndarray]] = {}
+        curves = CurveSums.empty(0)
         with Progress(self.runs * self.horizon, label) as progress:
-            for by_run, block_curves in parallel(
-                joblib.delayed(self.play)(policy, block, runs, progress.add if here else None)
-                for block, runs in enumerate(self.block_sizes)
-            ):
+            for by_run, block_curves in self.blocks(policy, progress):
                 for name, values in by_run.items():
                     columns.setdefault(name, []).append(values)
                 curves = curves.merged(block_curves)
-                if not here:
-                    progress.add(block_curves.runs * self.horizon)
         joined = {name: np.concatenate(parts) for name, parts in columns.items()}
         return Result(
             bandit=self.bandit,
@@ -162,7 +172,7 @@ class _Experiment:
 
     def play(
         self, policy: Policy, block: int, runs: int, report: Callable[[int], object] | None
-    ) -> tuple[dict[str | None, np.ndarray], CurveSums]:
+    ) -> _Played:
         """One block of runs: its arrays with a row a run, and its curves."""
         streams = np.random.SeedSequence(self.seed, spawn_key=(block,)).spawn(4)
         instance_rng, noise_rng, policy_rng, naming_rng = map(np.random.default_rng, streams)
